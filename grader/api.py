@@ -71,7 +71,11 @@ class Grader:
 
     def grade(self, text: str, prompt: str | None = None) -> Assessment:
         """`prompt` is the question. It can refuse an answer as an echo or as off topic, but never moves a score."""
-        return self._grade([_checked(text, prompt)], bulk=False)[0]
+        return self.grade_together([(text, prompt)])[0]
+
+    def grade_together(self, answers: Iterable[tuple[str, str | None]]) -> list[Assessment]:
+        """Grade a few pairs of text and prompt at once, on the calling thread."""
+        return self._grade([_checked(text, prompt) for text, prompt in answers], bulk=False)
 
     def grade_many(self, answers: Iterable[str | tuple[str, str | None]]) -> Iterator[Assessment]:
         """Grade texts, or pairs of text and prompt: in order, on all cores, and in steady memory."""

@@ -5,7 +5,6 @@ groups: all read their learners, all are graded, all are saved. The store can th
 """
 
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from grader import Assessment, Grader
@@ -20,7 +19,7 @@ class GatheringGrader(Grader):
 
     def __init__(self, *parts: Any, **options: Any) -> None:
         super().__init__(*parts, **options)
-        self._batcher = Batcher(partial(self._grade, bulk=False), size=_MOST_AT_ONCE, wait=0)
+        self._batcher = Batcher(self.grade_together, size=_MOST_AT_ONCE, wait=0)
 
     def grade(self, text: str, prompt: str | None = None) -> Assessment:
         if len(text) <= _LONGEST_GATHERED:
