@@ -1,6 +1,7 @@
 import pytest
 
 from skill.cli import main
+from tests.skill.browsing import chromium  # noqa: F401
 
 
 @pytest.fixture

@@ -1,9 +1,7 @@
 import json
-import shutil
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from grader import Grader, ModelError
 from grader.training.frame import train_model
@@ -54,18 +52,17 @@ def test_evaluation_leaves_natives_out_and_tells_two_models_apart(speakstep, fol
     assert any("different scales" in note for note in found["notes"])
 
 
-def test_the_report_shows_its_plots_with_no_other_file(speakstep, folder, tmp_path):
+def test_the_report_shows_its_plots_with_no_other_file(speakstep, folder, tmp_path, chromium):
     report = tmp_path / "report.html"
     assert "QWK" in speakstep(
         "evaluate", "--file", folder / "test.csv", "--model", folder / "model", "--report", report
     )
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        requested = []
-        page.on("request", lambda request: requested.append(request.url))
-        page.goto(report.as_uri())
-        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 4
-        assert page.get_by_role("rowheader", name="<b>$x$</b>").is_visible()
+    page = chromium.new_page()
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(report.as_uri())
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 4
+    assert page.get_by_role("rowheader", name="<b>$x$</b>").is_visible()
     assert [url for url in requested if not url.startswith("data:")] == [report.as_uri()]
 
 
