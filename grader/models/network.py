@@ -23,6 +23,8 @@ class Projection(nn.Module):
         self.bias = nn.Parameter(torch.zeros(outputs))
 
     def forward(self, states: Tensor) -> Tensor:
+        if states.dim() == 2 and self.training:  # one kernel; the export needs a plain MatMul to quantise
+            return torch.addmm(self.bias, states, self.weight)
         product = states @ self.weight
         return product + self.bias.to(product.dtype)
 

@@ -24,7 +24,7 @@ _FEWEST_ANSWERS = 10
 _EVERY_KIND = {"seed", "device", "tagger"}
 _NEURAL = {"epochs", "learning_rate", "batch_size"}
 _MULTITASK = {"speech", "objectives", "paper_summary"}
-_RECIPE = {"encoder", "layers", "corrections", "corrections_dev", "teachers", "fluent", "questions"}
+_RECIPE = {"encoder", "layers", "corrections", "corrections_dev", "teachers", "marked", "fluent", "questions"}
 
 
 class _Trainer(NamedTuple):

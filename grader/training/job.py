@@ -38,6 +38,7 @@ class Options(BaseModel, frozen=True, extra="forbid"):
     corrections: Path | None = None
     corrections_dev: Path | None = None
     teachers: tuple[str, ...] = ()
+    marked: tuple[Path, ...] = ()
     fluent: tuple[Path, ...] = ()
     questions: Path | None = None
 

@@ -67,6 +67,9 @@ def train(
     corrections: Annotated[Path | None, _option(_RECIPE, "Answers with their edits, as JSON Lines.")] = None,
     corrections_dev: Annotated[Path | None, _option(_RECIPE, "Other speakers' edits, to set thresholds on.")] = None,
     teacher: Annotated[list[str] | None, _option(_RECIPE, "A larger encoder to learn from. Repeatable.")] = None,
+    marked: Annotated[
+        list[Path] | None, _option(_RECIPE, "Other learners' graded answers, with mistakes marked. Repeatable.")
+    ] = None,
     fluent: Annotated[
         list[Path] | None, _option(_RECIPE, "Correct English, as CoNLL-U or a table. Repeatable.")
     ] = None,
@@ -94,6 +97,7 @@ def train(
             corrections=corrections,
             corrections_dev=corrections_dev,
             teachers=tuple(teacher or ()),
+            marked=tuple(marked or ()),
             fluent=tuple(fluent or ()),
             questions=questions,
         )

@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.models.pieces import WINDOW_WORDS
 from grader.normalise import Transcript, without_repeats
-from grader.training.mishearing import Mishearer
+from grader.training.mishearing import FluentMishearer, Mishearer
 from grader.training.recipe.material import Material
 from grader.training.recipe.passage import STUMBLE, TAG, Passage
 
@@ -37,6 +37,8 @@ class Disguises:
     def __init__(self, material: Material, dictionary: Iterable[str]) -> None:
         """`dictionary` holds words of any kind, most of which learners never say."""
         self._mishearer = Mishearer(passage.words for passage in material.graded)
+        fluent = [passage.words for passage in (*material.fluent, *material.amended)]
+        self._recogniser = FluentMishearer(fluent) if fluent else self._mishearer
         self._tags = material.labels.tags
         self._unseen = sorted(word for word in dictionary if len(word) > 3 and material.counts[word] < 3)
         long_words = [word for word in self._unseen if len(word) > 7]
@@ -53,12 +55,13 @@ class Disguises:
         kept = np.flatnonzero(passage.labels[:, STUMBLE] != 1).tolist()
         return _heard_as(passage, [(passage.words[position], position) for position in kept])
 
-    def misheard(self, passage: Passage, rng: random.Random) -> Passage:
+    def misheard(self, passage: Passage, rng: random.Random, *, fluently: bool = False) -> Passage:
         # A misheard stutter survives normalising, so some go back in first.
         stutters = rng.choice((0, 0, 0.08))
         said = [position for position in range(len(passage.words)) for _ in range(1 + (rng.random() < stutters))]
         rate = rng.uniform(0.02, _HIGHEST_ERROR_RATE)
-        heard = self._mishearer.mishear_traced([passage.words[position] for position in said], rate, rng)
+        mishearer = self._recogniser if fluently else self._mishearer
+        heard = mishearer.mishear_traced([passage.words[position] for position in said], rate, rng)
         return _heard_as(passage, [(word, -1 if at is None else said[at]) for word, at in heard], noise=True)
 
     def recognised(self, passage: Passage, rng: random.Random) -> Passage:
@@ -73,7 +76,7 @@ class Disguises:
                 else [(word, position)]
             )
         ]
-        return self.misheard(self.elsewhere(_heard_as(passage, respelt), rng, topics=0), rng)
+        return self.misheard(self.elsewhere(_heard_as(passage, respelt), rng, topics=0), rng, fluently=True)
 
     def elsewhere(self, passage: Passage, rng: random.Random, *, topics: int | None = None) -> Passage:
         """The same answer about other people, places and things."""

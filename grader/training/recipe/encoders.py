@@ -15,6 +15,7 @@ from grader.models.pieces import POSITIONS, WordPieces
 from grader.models.saved import MANIFEST, read_manifest
 from grader.models.weights import load_network
 
+_BERT_TYPES = ("bert", "roberta")
 _LAYER_PARTS = {
     "query_key_value": ("attention.self.query", "attention.self.key", "attention.self.value"),
     "attended": ("attention.output.dense",),
@@ -52,7 +53,22 @@ def small_encoder(name: str) -> tuple[Encoder, WordPieces]:
         network = load_network(folder, Layout.model_validate(manifest.settings["layout"]))
         return cast(Encoder, network.encoder), WordPieces(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
     pretrained = PretrainedEncoder(name)
-    return _from_bert(pretrained, name), pretrained.word_pieces
+    if (kind := pretrained.model.config.model_type) not in _BERT_TYPES:
+        raise InputError(
+            f"The default recipe needs a BERT-type encoder, and {name} is {kind}. "
+            "Give it as --teacher, or use `speakstep train bert`."
+        )
+    return _from_bert(pretrained), pretrained.word_pieces
+
+
+def teacher_encoder(name: str) -> tuple[nn.Module, int, WordPieces]:
+    """An encoder and its width. A BERT skips padding and keeps its lowest layers, which halves its cost on a CPU."""
+    pretrained = PretrainedEncoder(name)
+    if pretrained.model.config.model_type not in _BERT_TYPES:
+        return pretrained, pretrained.width, pretrained.word_pieces
+    encoder = _from_bert(pretrained).requires_grad_(False)
+    encoder.layers[len(encoder.layers) // 3 :].requires_grad_(True)
+    return encoder, pretrained.width, pretrained.word_pieces
 
 
 def keep_layers(encoder: Encoder, count: int) -> None:
@@ -65,14 +81,11 @@ def keep_layers(encoder: Encoder, count: int) -> None:
     encoder.shape = encoder.shape.model_copy(update={"layers": count})
 
 
-def _from_bert(pretrained: PretrainedEncoder, name: str) -> Encoder:
+def _from_bert(pretrained: PretrainedEncoder) -> Encoder:
     config, source = pretrained.model.config, pretrained.model.state_dict()
-    if config.model_type != "bert":
-        raise InputError(
-            f"The default recipe needs a BERT-type encoder, and {name} is {config.model_type}. "
-            "Give it as --teacher, or use `speakstep train bert`."
-        )
     positions = source["embeddings.position_embeddings.weight"] + source["embeddings.token_type_embeddings.weight"][0]
+    if config.model_type == "roberta":  # it counts positions from after its padding token
+        positions = positions[config.pad_token_id + 1 :]
     weights = {
         "pieces.weight": source["embeddings.word_embeddings.weight"],
         "positions": positions[torch.arange(POSITIONS) % len(positions)],

@@ -21,7 +21,6 @@ from grader.progress import progress_bar
 from grader.reading import Reader, Reading
 from grader.relevance import QUESTION_WORDS
 from grader.screening import FEWEST_WORDS
-from grader.tables import read_table
 from grader.tokens import tokens_from
 from grader.training.corpus import Answer
 from grader.training.job import Job
@@ -39,13 +38,14 @@ _OFF_TOPIC_SHARES = (0.012, 0.018)
 # However clean the dev answers are, no threshold goes above even odds. Training sees ten real answers to one salad.
 _EVEN_COHERENCE = math.log(10)
 _ENOUGH_EXCHANGES = 5000
+_ENOUGH_SET_ANSWERS = 1000
 _CHUNK = 200
 
 
 def equip(job: Job, material: Material, reader: Reader) -> Thresholds:
     (job.folder / ENGLISH_FILE).write_text("\n".join(english_words(material)), encoding="utf-8")
     (job.folder / INFLECTIONS_FILE).write_text(json.dumps(material.inflections, separators=(",", ":")), "utf-8")
-    usage = Usage.of(passage.words for passage in (*material.graded, *material.fluent))
+    usage = Usage.of(passage.words for passage in (*material.graded, *material.fluent, *material.amended))
     usage.save(job.folder / USAGE_FILE)
     precedents = fit_precedents(material)
     precedents.save(job.folder / PRECEDENTS_FILE)
@@ -55,11 +55,9 @@ def equip(job: Job, material: Material, reader: Reader) -> Thresholds:
     tags = [[token.tag for token in tokens_from(words, reading.labels)] for _, words, reading in train]
     fit_syntax(tags, [answer.score for answer, _, _ in train]).save(job.folder / SYNTAX_FILE)
 
-    rows = read_table(job.options.questions) if job.options.questions else ()
-    written = [Answer("", "", row.cells["text"], row.cells.get("prompt"), 0, None) for row in rows]
-    relevance = fit_relevance(
-        _exchanges(train[:: len(train) // _ENOUGH_EXCHANGES + 1], reader), _exchanges(_read(written, reader), reader)
-    )
+    interviews = train[:: len(train) // _ENOUGH_EXCHANGES + 1]
+    set_answers = _read(material.set_answers[:: len(material.set_answers) // _ENOUGH_SET_ANSWERS + 1], reader)
+    relevance = fit_relevance(_exchanges(interviews, reader), _exchanges(set_answers, reader))
     relevance.save(job.folder / RELEVANCE_FILE)
 
     asked = _exchanges(dev, reader)

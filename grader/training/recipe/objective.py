@@ -13,7 +13,7 @@ from grader.training.recipe.lessons import Batch
 from grader.training.recipe.passage import IGNORED, RELATION, STUMBLE, TAG
 
 _MOST_DISGUISES = 16
-_SOME = slice(None, None, 2)  # half of a batch is enough to keep meanings in place
+_SOME = slice(None, None, 3)  # a third of a batch is enough to keep meanings in place
 
 
 @dataclass(frozen=True, kw_only=True)

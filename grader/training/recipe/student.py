@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from torch import nn
 
 from grader.models.network import Encoder
 from grader.models.saved import SHIPPED_MODEL
@@ -30,9 +31,9 @@ class Regime(NamedTuple):
     weights: Weights
 
 
-# Grades are noisy and soon memorised. Teachers' labels bear long study.
+# Grades are noisy and soon memorised. Teachers' labels bear faster study, and their small errors need more weight.
 _FROM_GRADES = Regime(3, 16, 1e-4, Weights(score=1.0, consistency=0.8, drift=1.0))
-_FROM_TEACHERS = Regime(12, 128, 3e-4, Weights(score=3.0, consistency=2.0, drift=8.0))
+_FROM_TEACHERS = Regime(3, 40, 2.5e-4, Weights(score=6.0, consistency=3.0, drift=3.0))
 _MADE_UP_FOR_EACH = 3  # passages with mistakes, for each graded answer
 _OTHER_HEADS = {"tags": 0.4, "edits": 10.0, "stumbles": 0.5, "coherence": 0.3, "meaning": 1.0}
 
@@ -45,14 +46,23 @@ def train_student(job: Job, material: Material) -> tuple[Pupil, Disguises]:
     if options.layers:
         keep_layers(encoder, options.layers)
     disguises = Disguises(material, dictionary(pieces))
-    passages = taught_passages(job, material, disguises) if options.teachers else _as_graded(material)
 
     epochs, size, learning_rate, weights = _FROM_TEACHERS if options.teachers else _FROM_GRADES
     size = options.batch_size or size
-    courses = [Course(Deck(passages), size)]
+    if options.teachers:
+        passages = taught_passages(job, material, disguises)
+        # A twin doubles a passage's cost, so only the first half get one.
+        half, count = len(passages) // 2, math.ceil(size / 2)
+        courses = [Course(Deck(passages[:half]), count), Course(Deck(passages[half:]), count)]
+        _without_dropout(encoder)
+    else:
+        passages = [passage.with_stumbles_excused() for passage in material.graded]
+        courses = [
+            Course(Deck(passages), size),
+            *correction_courses(material, made_up=_MADE_UP_FOR_EACH * size, real=size, marked=size),
+        ]
     if material.corrected:
-        courses += _screening_courses(material, disguises, size)
-        courses += [] if options.teachers else correction_courses(material, _MADE_UP_FOR_EACH * size)
+        courses += _screening_courses(material, disguises, courses[0].count)
     lessons = Lessons(
         pieces=pieces,
         courses=courses,
@@ -70,8 +80,11 @@ def train_student(job: Job, material: Material) -> tuple[Pupil, Disguises]:
     return student, disguises
 
 
-def _as_graded(material: Material) -> list[Passage]:
-    return [passage.with_stumbles_excused() for passage in material.graded]
+def _without_dropout(network: nn.Module) -> None:
+    """A student has too little room to memorise its teachers' labels, so dropout would only slow it."""
+    for module in network.modules():
+        if isinstance(module, nn.Dropout):
+            module.p = 0
 
 
 def _screening_courses(material: Material, disguises: Disguises, size: int) -> list[Course]:

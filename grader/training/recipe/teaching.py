@@ -1,6 +1,7 @@
 """Large models learn the grades and corrections, and then label much more text for the small one."""
 
 import hashlib
+import math
 import random
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from grader.models.pieces import WINDOW_WORDS
 from grader.training.job import Job
 from grader.training.recipe.disguises import Disguises
-from grader.training.recipe.encoders import PretrainedEncoder
+from grader.training.recipe.encoders import teacher_encoder
 from grader.training.recipe.lessons import Course, Deck, Lessons, sometimes
 from grader.training.recipe.material import Material
 from grader.training.recipe.mistakes import MistakeMaker
@@ -23,46 +24,54 @@ from grader.training.recipe.passage import UNGRADED, Passage, joined
 from grader.training.recipe.pupil import Pupil
 
 _WEIGHTS = Weights(score=1.0, edits=4.0, tags=0.05, stumbles=0.3)
-_LEARNING_RATE = 2.5e-5
-_GRADED_IN_A_BATCH = 40
-_PASSES = 2.6
+_LEARNING_RATE = 6e-5
+_GRADED_IN_A_BATCH = 20
+_PASSES = 2
 _CANDIDATES = 4
 _SHORTEST = 6
 # Made-up mistakes teach what mistakes look like. Real ones come last, to teach how likely each is.
-_MADE_UP_UNTIL = 0.7
+_MADE_UP_UNTIL = 0.6
 
 
-def correction_courses(material: Material, size: int) -> list[Course]:
-    """Courses of about `size` passages that teach the edit heads without a teacher."""
-    if not material.corrected:
-        return []
-    corrupt = MistakeMaker(material.corrected, material.labels.tags, material.inflections).corrupt
-    real, correct = Deck(material.corrected), Deck(_nearly_correct(material))
+def correction_courses(material: Material, *, made_up: int, real: int, marked: int) -> list[Course]:
+    """Courses that teach the edit heads without a teacher, with at most this many of each kind of passage."""
     early, late = (0, _MADE_UP_UNTIL), (_MADE_UP_UNTIL, 1)
+    courses = [Course(Deck(material.marked), marked, during=late)]
+    if not material.corrected:
+        return courses
+    corrupt = MistakeMaker(material.corrected, material.labels.tags, material.inflections).corrupt
+    corrected, correct = Deck(material.corrected), Deck(_nearly_correct(material))
 
-    def made_up(passage: Passage, rng: random.Random) -> Passage:
+    def corrupted(passage: Passage, rng: random.Random) -> Passage:
         return replace(corrupt(passage, rng), grade=UNGRADED)
 
     return [
-        Course(correct, size, made_up, early),
-        Course(real, max(size // 24, 1), during=early),
-        Course(correct, size // 2, made_up, late),
-        Course(real, max(size * 2 // 5, 1), during=late),
+        Course(correct, made_up, corrupted, early),
+        Course(corrected, math.ceil(real / 4), during=early),
+        Course(correct, made_up // 2, corrupted, late),
+        Course(corrected, real, during=late),
+        *courses,
     ]
 
 
 def taught_passages(job: Job, material: Material, disguises: Disguises) -> list[Passage]:
-    """The graded answers and many variations on them, each labelled with the teachers' mean opinion."""
-    passages = transfer_set(material, seed=job.options.seed)
-    opinions = [opinion(job, material, disguises, passages, index) for index in range(len(job.options.teachers))]
-    scores = np.mean([opinion["scores"] for opinion in opinions], axis=0).tolist()
-    edges = np.cumsum([len(passage.words) for passage in passages])[:-1]
-    edits = np.split(np.concatenate([opinion["edits"] for opinion in opinions], axis=-1), edges)
-    shares = np.concatenate([opinion["shares"] for opinion in opinions], axis=-1) / np.float16(255 * len(opinions))
-    return [
-        replace(passage, grade=(score, score), edits=own_edits, shares=own_shares)
-        for passage, score, own_edits, own_shares in zip(passages, scores, edits, np.split(shares, edges), strict=True)
-    ]
+    """The answers and many variations on them, each labelled by one of the teachers.
+
+    Labelling is slow, and a small network that studies many teachers' labels learns their mean all the same.
+    """
+    passages, count = transfer_set(material, seed=job.options.seed), len(job.options.teachers)
+    taught = []
+    for index in range(count):
+        own = passages[index::count]
+        found = opinion(job, material, disguises, own, index)
+        edges = np.cumsum([len(passage.words) for passage in own])[:-1]
+        edits, shares = np.split(found["edits"], edges), np.split(found["shares"] / np.float16(255), edges)
+        taught += [
+            replace(passage, grade=(score, score), edits=own_edits, shares=own_shares)
+            for passage, score, own_edits, own_shares in zip(own, found["scores"].tolist(), edits, shares, strict=True)
+        ]
+    random.Random(job.options.seed).shuffle(taught)
+    return taught
 
 
 def transfer_set(material: Material, *, seed: int) -> list[Passage]:
@@ -76,14 +85,16 @@ def transfer_set(material: Material, *, seed: int) -> list[Passage]:
         return passage.part(start, start + size)
 
     def splice(index: int) -> Passage:
-        reach = len(graded) // rng.choice((10, 10, 1))
+        reach = len(graded) // rng.choice((10, 10, 10, 1))
         near = by_grade[max(index - reach, 0) : index + reach + 1]
-        return joined([cut(by_grade[index]), *map(cut, rng.choices(near, k=rng.choice((1, 1, 2, 4))))])
+        return joined([cut(by_grade[index]), *map(cut, rng.choices(near, k=rng.choice((1, 1, 1, 2))))])
 
-    passages = [*graded, *material.fluent, *material.corrected, *map(cut, graded), *map(splice, range(len(graded)))]
+    passages = [*graded, *material.corrected, *material.marked, *material.fluent, *map(splice, range(len(graded)))]
+    passages += map(cut, (*graded, *material.amended))
     if material.corrected:
         corrupt = MistakeMaker(material.corrected, material.labels.tags, material.inflections).corrupt
-        passages += [corrupt(cut(passage), rng) for passage in (*graded, *material.fluent, *material.fluent)]
+        passages += [corrupt(cut(passage), rng) for passage in (*graded, *material.fluent, *material.amended)]
+    rng.shuffle(passages)
     return [passage.part(0, WINDOW_WORDS) for passage in passages]
 
 
@@ -103,12 +114,11 @@ def opinion(
 def train_teacher(job: Job, material: Material, disguises: Disguises, index: int) -> Pupil:
     seed = job.options.seed + index + 1
     torch.manual_seed(seed)
-    encoder = PretrainedEncoder(job.options.teachers[index])
-    teacher = Pupil.around(encoder, encoder.width, encoder.word_pieces, job, material)
-    graded = Course(Deck(material.graded), _GRADED_IN_A_BATCH, sometimes(disguises.tidied, 0.35))
+    teacher = Pupil.around(*teacher_encoder(job.options.teachers[index]), job, material)
+    graded = Course(Deck(material.graded), _GRADED_IN_A_BATCH, sometimes(disguises.tidied, 0.25))
     lessons = Lessons(
         pieces=teacher.pieces,
-        courses=[graded, *correction_courses(material, _GRADED_IN_A_BATCH)],
+        courses=[graded, *correction_courses(material, made_up=5, real=6, marked=8)],
         steps_per_epoch=max(round(_PASSES * len(material.graded) / _GRADED_IN_A_BATCH), 1),
         epochs=1,
         seed=seed,
