@@ -11,6 +11,8 @@ from grader.similarity import SeenAnswers
 
 # An answer of this many words weighs half as much as an endless one.
 _HALF_WEIGHT_WORDS = 40
+_USUAL_WORDS = 40
+_LENGTHS_MEASURED = (10, 160)
 
 
 class Evidence(NamedTuple):
@@ -19,6 +21,23 @@ class Evidence(NamedTuple):
     score: float
     words: int
     sketch: str
+
+
+class LengthEffect(BaseModel, frozen=True):
+    """How an answer's length moves one learner's scores. A short answer shows little, so it scores nearer the middle.
+
+    A learner who scores `usual` at the usual length scores `usual + relative_length * (drift + spread * usual)`.
+    """
+
+    drift: float = 0.0
+    spread: float = 0.0
+
+    def added(self, usual: float, words: int) -> float:
+        return usual + relative_length(words) * (self.drift + self.spread * usual)
+
+    def removed(self, score: float, words: int) -> float:
+        length = relative_length(words)
+        return (score - length * self.drift) / (1 + length * self.spread)
 
 
 class LevelCalibration(BaseModel, frozen=True):
@@ -38,6 +57,15 @@ class LevelCalibration(BaseModel, frozen=True):
     lowest: float
     highest: float
     answers_needed: int
+    length: LengthEffect = LengthEffect()
+
+    def level_of(self, score: float, words: int) -> float:
+        """What one answer says of the level, however noisily."""
+        return self.intercept + self.slope * self.length.removed(score, words)
+
+    def score_at(self, level: float, words: int) -> float:
+        """The inverse of `level_of`."""
+        return self.length.added((level - self.intercept) / self.slope, words)
 
     def mapped(self, slope: float, intercept: float) -> "LevelCalibration":
         """The calibration for scores that a line has mapped to the CEFR scale."""
@@ -52,6 +80,9 @@ class LevelCalibration(BaseModel, frozen=True):
             lowest=ends[0],
             highest=ends[1],
             answers_needed=self.answers_needed,
+            length=LengthEffect(
+                drift=slope * self.length.drift - intercept * self.length.spread, spread=self.length.spread
+            ),
         )
 
 
@@ -67,20 +98,27 @@ def weight(words: int) -> float:
     return words / (words + _HALF_WEIGHT_WORDS)
 
 
+def relative_length(words: int) -> float:
+    shortest, longest = _LENGTHS_MEASURED
+    return math.log(min(max(words, shortest), longest) / _USUAL_WORDS)
+
+
 def distinct(evidence: Iterable[Evidence]) -> list[Evidence]:
     """Only the first telling of an answer counts."""
     seen = SeenAnswers()
     return [answer for answer in evidence if seen.add_if_new(answer.sketch)]
 
 
-def weighted_mean(evidence: Sequence[Evidence], *, half_life: float = math.inf) -> tuple[float, float]:
-    """The mean score, oldest answer first, and the weight of undecayed answers that would be as precise."""
+def weighted_mean(
+    evidence: Sequence[Evidence], length: LengthEffect, *, half_life: float = math.inf
+) -> tuple[float, float]:
+    """The mean score at the usual length, oldest answer first, and the undecayed weight that would be as precise."""
     total = scored = spread = 0.0
     for age, answer in enumerate(reversed(evidence)):
         decay = 0.5 ** (age / half_life)
         share = weight(answer.words) * decay
         total += share
-        scored += share * answer.score
+        scored += share * length.removed(answer.score, answer.words)
         spread += share * decay
     return scored / total, total**2 / spread
 
@@ -91,7 +129,7 @@ def pool(evidence: Sequence[Evidence], calibration: LevelCalibration, *, half_li
     def on_scale(score: float) -> float:
         return round(min(max(score, calibration.lowest), calibration.highest), 3)
 
-    mean, precision = weighted_mean(evidence, half_life=half_life)
+    mean, precision = weighted_mean(evidence, calibration.length, half_life=half_life)
     score = on_scale(calibration.intercept + calibration.slope * mean)
     widening = max(1 + calibration.widening * (score - calibration.centre), 0.5)
     half_width = math.sqrt(calibration.floor + calibration.noise / precision) * widening

@@ -9,7 +9,7 @@ from pydantic import BaseModel, JsonValue, StringConstraints, ValidationError
 from grader.errors import ModelError
 from grader.pooling import LevelCalibration
 
-FORMAT = 1
+FORMAT = 2  # 1 had no `level.length`
 MANIFEST = "model.json"
 SHIPPED_MODEL = Path(__file__).parents[1] / "data" / "model"
 
@@ -44,7 +44,8 @@ class Manifest(BaseModel, frozen=True):
     @property
     def version(self) -> str:
         """Changes with anything in the model that can change a score or a level."""
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:12]
+        content = self.model_dump_json(exclude={"level": {"length"}} if self.format == 1 else None)
+        return hashlib.sha256(content.encode()).hexdigest()[:12]
 
 
 class _AnyFormat(BaseModel):

@@ -123,5 +123,5 @@ def _evidence(attempt: Attempt, calibration: LevelCalibration) -> Evidence:
     score = attempt.assessment.score or 0.0
     if attempt.teacher_grade is not None:
         # Pooling stretches the model's scores, but a teacher's grade is on the true scale already.
-        score = (attempt.teacher_grade - calibration.intercept) / calibration.slope
+        score = calibration.score_at(attempt.teacher_grade, attempt.assessment.words)
     return Evidence(score, attempt.assessment.words, sketch(attempt.text))

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from grader import cefr
-from grader.pooling import Evidence, LevelCalibration, distinct, pool
+from grader.pooling import Evidence, LengthEffect, LevelCalibration, distinct, pool
 from grader.similarity import recites, sketch
 from grader.standing import WINDOW, Standing
 from tests.grader.spoken_samples import ADVANCED, MIDDLE
@@ -11,6 +11,7 @@ from tests.grader.spoken_samples import ADVANCED, MIDDLE
 CALIBRATION = LevelCalibration(
     slope=1.25, intercept=-0.6, floor=0.1, noise=0.15, widening=0.2, centre=2.4, lowest=0, highest=6, answers_needed=5
 )
+BY_LENGTH = CALIBRATION.model_copy(update={"length": LengthEffect(drift=-0.5, spread=0.27)})
 RANDOM = random.Random(0)
 
 
@@ -35,6 +36,11 @@ def test_a_short_answer_counts_for_less():
     assert pool([answer(4, words=6), answer(2, words=80)], CALIBRATION).score < pool([answer(3)], CALIBRATION).score
 
 
+@pytest.mark.parametrize("words", [1, 15, 40, 5000])
+def test_a_known_grade_pools_to_itself_at_any_length(words):
+    assert pool([answer(BY_LENGTH.score_at(3.5, words), words)], BY_LENGTH).score == pytest.approx(3.5)
+
+
 def test_an_answer_told_again_with_small_changes_counts_once():
     texts = [MIDDLE, MIDDLE.upper(), MIDDLE.replace("brothers", "sisters") + " yes", ADVANCED]
     assert [e.score for e in distinct(Evidence(n, 40, sketch(text)) for n, text in enumerate(texts))] == [0, 3]
@@ -46,8 +52,8 @@ def test_a_recital_is_noticed_inside_a_longer_answer():
 
 
 def test_a_mapped_calibration_pools_mapped_scores_to_the_mapped_level():
-    own = pool([answer(2), answer(3)], CALIBRATION)
-    mapped = pool([answer(2 * 0.5 + 1), answer(3 * 0.5 + 1)], CALIBRATION.mapped(0.5, 1))
+    own = pool([answer(2, words=12), answer(3, words=90)], BY_LENGTH)
+    mapped = pool([answer(2 * 0.5 + 1, words=12), answer(3 * 0.5 + 1, words=90)], BY_LENGTH.mapped(0.5, 1))
     expected = [value * 0.5 + 1 for value in (own.low, own.score, own.high)]
     assert [mapped.low, mapped.score, mapped.high] == pytest.approx(expected, abs=0.002)
 

@@ -47,7 +47,7 @@ def _simulation(bench: Bench) -> Sheet:
         again = _practise(steady[-1], [[max(steady[-1].evidence)] * _A_DAY] * days, calibration)
         repeats.append(_score(list(again)[-1]) - _score(steady[-1]))
         if steady[-1].name and not steady[-1].name.endswith("above"):
-            better = [answer._replace(score=answer.score + _GAIN / calibration.slope) for answer in evidence]
+            better = [_improved(answer, calibration) for answer in evidence]
             later = _practise(steady[-1], _days(better, 2 * days, rng), calibration)
             risen = (day for day, now in enumerate(later, 1) if (now.band or 0) > (steady[-1].band or 0))
             waits.append(next(risen, np.inf) / _DAYS_A_WEEK)
@@ -66,6 +66,11 @@ def _simulation(bench: Bench) -> Sheet:
         "with scores drawn from one real speaker's."
     )
     return Sheet("Simulated practice", ("measure", "value"), rows, note)
+
+
+def _improved(answer: Evidence, calibration: LevelCalibration) -> Evidence:
+    level = calibration.level_of(answer.score, answer.words) + _GAIN
+    return answer._replace(score=calibration.score_at(level, answer.words))
 
 
 def _days(evidence: Sequence[Evidence], count: int, rng: random.Random) -> Iterator[list[Evidence]]:
