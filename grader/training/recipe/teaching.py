@@ -13,6 +13,7 @@ import torch
 from numpy.typing import NDArray
 
 from grader.models.pieces import WINDOW_WORDS
+from grader.progress import progress_bar
 from grader.training.job import Job
 from grader.training.recipe.disguises import Disguises
 from grader.training.recipe.encoders import teacher_encoder
@@ -132,14 +133,16 @@ def _label(teacher: Pupil, passages: Sequence[Passage]) -> dict[str, NDArray[Any
     edges = np.cumsum([0, *(len(passage.words) for passage in passages)])
     scores = np.zeros(len(passages), dtype=np.float32)
     labelled = np.zeros((2, edges[-1], 2, _CANDIDATES), dtype=np.uint8)
-    for indices, answers, words in teacher.read([passage.words for passage in passages]):
-        scores[indices] = scores_from(answers, teacher.job.scale).cpu()
-        best = [words[..., head].softmax(-1).topk(_CANDIDATES) for head in (columns.insertions, columns.changes)]
-        shares = (torch.stack([found.values for found in best], 2) * 255).round()
-        edits = torch.stack([found.indices for found in best], 2) * (shares > 0)
-        both = torch.stack([edits, shares]).byte().cpu().numpy()
-        for row, index in enumerate(indices):
-            labelled[:, edges[index] : edges[index + 1]] = both[:, row, : len(passages[index].words)]
+    with progress_bar("Labelling words", total=int(edges[-1])) as advance:
+        for indices, answers, words in teacher.read([passage.words for passage in passages]):
+            scores[indices] = scores_from(answers, teacher.job.scale).cpu()
+            best = [words[..., head].softmax(-1).topk(_CANDIDATES) for head in (columns.insertions, columns.changes)]
+            shares = (torch.stack([found.values for found in best], 2) * 255).round()
+            edits = torch.stack([found.indices for found in best], 2) * (shares > 0)
+            both = torch.stack([edits, shares]).byte().cpu().numpy()
+            for row, index in enumerate(indices):
+                labelled[:, edges[index] : edges[index + 1]] = both[:, row, : len(passages[index].words)]
+                advance(len(passages[index].words))
     return {"scores": scores, "edits": labelled[0], "shares": labelled[1]}
 
 
