@@ -43,7 +43,7 @@ def save(student: Pupil, disguises: Disguises) -> Trained:
 
     # Everything after the export is fitted to the int8 network, which is the one that will be served.
     network_scores = NetworkScorer(reader_with(Blend.network_alone())).score(texts).tolist()
-    reader = reader_with(fit_blend(job, (*material.graded, *material.marked), disguises, network_scores))
+    reader = reader_with(fit_blend(job, material.graded, disguises, network_scores))
     settings: dict[str, JsonValue] = {"layout": layout.model_dump()}
     if material.corrected:
         settings["thresholds"] = equip(job, material, reader).model_dump(mode="json")

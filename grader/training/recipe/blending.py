@@ -21,8 +21,8 @@ _FEWEST_ANSWERS = 3  # that must have an n-gram
 # Disguised copies weigh this much together, and keep the score as steady as the network's.
 _DISGUISED_WEIGHT = 1.0
 _LENGTH_SCALE = 0.3
-# Word errors move the n-gram score half as far as the network's, so it always keeps over a third of the blend.
-_NETWORK_SHARES = np.linspace(0.2, 0.65, 10)
+# Each keeps a share: the network is the more accurate, and word errors move the n-gram score less.
+_NETWORK_SHARES = np.linspace(0.2, 0.85, 14)
 # A recogniser's text is noisier than a transcript, so one answer's score leans a little further to the mean.
 _SHRINKAGE = 0.9
 _SLOPES = (0.5, 4.0)  # a model trained on few answers hugs the mean, and needs stretching

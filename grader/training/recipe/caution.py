@@ -16,9 +16,9 @@ from grader.training.job import Job
 from grader.training.mishearing import Mishearer
 from grader.training.recipe.material import Material
 
-# The first correction must be the annotator's this often. On dev, fewer corrections would be hardly surer.
+# The first correction must be the annotator's this often on dev. Fewer corrections would be hardly surer.
 # Fluent speakers may be corrected only this often.
-_PRECISION = 0.68
+_PRECISION = 0.73
 _NATIVES_CORRECTED = 0.02
 _MISHEARD_NATIVES_CORRECTED = 0.06
 _ERROR_RATE = 0.1
