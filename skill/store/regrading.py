@@ -46,9 +46,8 @@ def step(store: Store, learner_id: str, grader: Grader, *, limit: int) -> bool:
     batch = attempts.read_after(store, learner_id, work.reached, limit=limit)
     stale = [attempt for attempt in batch if attempt.model != grader.version]
     # Without its question, an answer that was graded cannot turn out to be off topic.
-    prompts = [attempt.prompt if attempt.assessment.score is None else "" for attempt in stale]
     assessments = grader.grade_many(
-        (attempt.text, prompt or None) for attempt, prompt in zip(stale, prompts, strict=True)
+        (attempt.text, (attempt.prompt or None) if attempt.assessment.score is None else None) for attempt in stale
     )
     for attempt, assessment in zip(stale, assessments, strict=True):
         attempt.assessment, attempt.model = assessment, grader.version
