@@ -62,7 +62,7 @@ def small_encoder(name: str) -> tuple[Encoder, WordPieces]:
 
 
 def teacher_encoder(name: str) -> tuple[nn.Module, int, WordPieces]:
-    """An encoder and its width. A BERT skips padding and keeps its lowest layers, which halves its cost on a CPU."""
+    """An encoder and its width. To save time, a BERT skips padding and leaves its lowest layers untrained."""
     pretrained = PretrainedEncoder(name)
     if pretrained.model.config.model_type not in _BERT_TYPES:
         return pretrained, pretrained.width, pretrained.word_pieces

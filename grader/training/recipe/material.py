@@ -21,7 +21,7 @@ from grader.training.corpus import Answer
 from grader.training.corrections import Edit, read_corrections
 from grader.training.fluent import read_fluent
 from grader.training.job import Job
-from grader.training.marked import read_marked
+from grader.training.marked import MarkedAnswer, read_marked
 from grader.training.recipe.edit_labels import CHANGES, INSERTIONS, inflection_table, word_edits
 from grader.training.recipe.passage import IGNORED, RELATION, STUMBLE, TAG, UNGRADED, Passage
 from grader.training.tagging import tag_corpus
@@ -49,13 +49,7 @@ class Material:
 
 def gather(job: Job) -> Material:
     options = job.options
-    others = list(read_marked(options.marked))
-    if stray := next(
-        (other.answer for other in others if not job.scale.low <= other.answer.score <= job.scale.high), None
-    ):
-        raise InputError(
-            f"A --marked answer has the score {stray.score:g}, which is outside the training table's scale."
-        )
+    others = _marked_on_scale(job)
     corrections = read_corrections(options.corrections) if options.corrections else []
     answers = [
         (answer, part) for answer in (*job.train, *job.natives) for part in windows(normalise(answer.text).words)
@@ -64,8 +58,8 @@ def gather(job: Job) -> Material:
     fluent = [pair for path in options.fluent for pair in _read_fluent(path, options.tagger)]
 
     counts = Counter(word for _, words in answers for word in words)
-    heard = counts + Counter(word for words, _ in fluent for word in words)
-    inflections = inflection_table(heard) if corrections else {}
+    fluent_words = (word for words, _ in fluent for word in words)
+    inflections = inflection_table(counts + Counter(fluent_words)) if corrections else {}
     labels = Labels(
         tags=_common(found.tags for found in answer_labels),
         relations=_common(found.relations for found in answer_labels),
@@ -101,6 +95,16 @@ def gather(job: Job) -> Material:
         questions=[Passage.unlabelled(words, coherent=math.nan) for words in _questions((*job.train, *set_answers))],
         set_answers=set_answers,
     )
+
+
+def _marked_on_scale(job: Job) -> list[MarkedAnswer]:
+    marked = list(read_marked(job.options.marked))
+    for answer, _, _ in marked:
+        if not job.scale.low <= answer.score <= job.scale.high:
+            raise InputError(
+                f"A --marked answer has the score {answer.score:g}, which is outside the training table's scale."
+            )
+    return marked
 
 
 class _Labeller:

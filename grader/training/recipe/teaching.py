@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
+from grader.models.layout import Labels
 from grader.models.pieces import WINDOW_WORDS
 from grader.progress import progress_bar
 from grader.training.job import Job
@@ -129,21 +131,26 @@ def train_teacher(job: Job, material: Material, disguises: Disguises, index: int
 
 
 def _label(teacher: Pupil, passages: Sequence[Passage]) -> dict[str, NDArray[Any]]:
-    columns = teacher.material.labels.columns
     edges = np.cumsum([0, *(len(passage.words) for passage in passages)])
     scores = np.zeros(len(passages), dtype=np.float32)
     labelled = np.zeros((2, edges[-1], 2, _CANDIDATES), dtype=np.uint8)
     with progress_bar("Labelling words", total=int(edges[-1])) as advance:
         for indices, answers, words in teacher.read([passage.words for passage in passages]):
             scores[indices] = scores_from(answers, teacher.job.scale).cpu()
-            best = [words[..., head].softmax(-1).topk(_CANDIDATES) for head in (columns.insertions, columns.changes)]
-            shares = (torch.stack([found.values for found in best], 2) * 255).round()
-            edits = torch.stack([found.indices for found in best], 2) * (shares > 0)
-            both = torch.stack([edits, shares]).byte().cpu().numpy()
+            likeliest = _likeliest_edits(words, teacher.material.labels)
             for row, index in enumerate(indices):
-                labelled[:, edges[index] : edges[index + 1]] = both[:, row, : len(passages[index].words)]
+                labelled[:, edges[index] : edges[index + 1]] = likeliest[:, row, : len(passages[index].words)]
                 advance(len(passages[index].words))
     return {"scores": scores, "edits": labelled[0], "shares": labelled[1]}
+
+
+def _likeliest_edits(words: Tensor, labels: Labels) -> NDArray[np.uint8]:
+    """Each word's best few edits, stacked on their probabilities in 255ths."""
+    heads = (labels.columns.insertions, labels.columns.changes)
+    best = [words[..., head].softmax(-1).topk(_CANDIDATES) for head in heads]
+    shares = (torch.stack([found.values for found in best], 2) * 255).round()
+    edits = torch.stack([found.indices for found in best], 2) * (shares > 0)
+    return torch.stack([edits, shares]).byte().cpu().numpy()
 
 
 def _opinion_file(job: Job, index: int) -> Path:
